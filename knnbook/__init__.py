@@ -50,21 +50,15 @@ __all__ = [
     "minkowski_distance",
     "nearest_neighbors",
 ]
-
-_LAZY_NAMES = {
-    "KNNClassifier": "estimators",
-    "KNNRegressor": "estimators",
-    "NearestNeighbors": "estimators",
-    "cross_validate_k": "model_selection",
-}
 _LAZY_MODULES = ("datasets", "exercises", "explorers", "plots")
 
 
 def __getattr__(name: str) -> Any:
     if name in _LAZY_MODULES:
         return import_module(f".{name}", __name__)
-    if name in _LAZY_NAMES:
-        return getattr(import_module(f".{_LAZY_NAMES[name]}", __name__), name)
+    if name in __all__:  # only those that need scikit-learn are not here yet
+        home = ".model_selection" if name == "cross_validate_k" else ".estimators"
+        return getattr(import_module(home, __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -1,54 +1,75 @@
 """The same steps as scikit-learn estimators."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin, RegressorMixin
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from ._validation.fitting import note_columns, read_labels, read_numbers, read_queries, read_table
-from ._validation.options import as_class_weight, check_choice, check_k, check_voting
+from ._validation.options import as_class_weight, as_weights, check_choice, check_k, check_options
 from ._validation.parameters import documented
+from ._validation.tables import as_table
+from ._validation.targets import as_classes, as_targets
 from .neighbors import nearest_neighbors
-from .ties import merge_duplicates, vote_with_shared_ties
+from .ties import SharedTies
 from .voting import vote
 
 
-class _Unpickled(list):
+class _Cache(dict):
     """Holds what can be worked out again, and so stays out of a saved model."""
 
     def __reduce__(self) -> Any:
-        return _Unpickled, ()
+        return _Cache, ()
 
 
+# A dataclass writes the constructor that scikit-learn asks for: it only stores its arguments.
+@dataclass(eq=False, repr=False)
 class _Neighbors(BaseEstimator):
-    def __init__(
-        self,
-        n_neighbors: int = 5,
-        *,
-        metric: str | Callable = "minkowski",
-        p: float = 2,
-        n_jobs: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self.n_neighbors, self.metric, self.p = n_neighbors, metric, p
-        self.n_jobs, self.verbose = n_jobs, verbose
+    n_neighbors: int = 5
+    _: KW_ONLY
+    metric: str | Callable = "minkowski"
+    p: float = 2
+    n_jobs: int | None = None
+    verbose: bool = False
 
-    def _keep(self, X: Any, table: Any, **fitted: Any) -> Self:
-        """Change the model only once everything is checked, so a failed fit loses nothing."""
-        note_columns(self, X, table)
-        self.__dict__.update(fitted)
-        self._table, self.n_samples_fit_, self._merged = table, len(table.rows), _Unpickled()
+    def fit(self, X: Any, y: ArrayLike | None = None) -> Self:
+        """Store a copy of the rows ``X`` and, if the model predicts, of their targets ``y``."""
+        check_options(vars(self))
+        table = as_table(X, self.metric, self.p, for_model=True)
+        # Too large a k is an error only when it is used: kneighbors may yet be asked for fewer.
+        if type(self.n_neighbors) is not int or self.n_neighbors < 1:
+            check_k(self.n_neighbors, len(table.rows), "n_neighbors")
+        targets = self._read_targets(y, len(table.rows))
+        # The model changes only once everything is checked, so a failed fit loses nothing.
+        if table.names:
+            validate_data(self, X, skip_check_array=True)
+        else:
+            self.__dict__.pop("feature_names_in_", None)
+            self.n_features_in_ = table.width
+        if not table.width:  # items have no features
+            del self.n_features_in_
+        self.__dict__.update(targets)
+        self._table, self.n_samples_fit_, self._merged = table, len(table.rows), _Cache()
         return self
 
+    def _read_targets(self, y: Any, n_rows: int) -> dict[str, Any]:
+        """The attributes that the model takes from ``y``."""
+        return {}
+
+    def _read_queries(self, X: Any) -> Any:
+        # scikit-learn's checks cost more than a small prediction, so they run only when needed.
+        if not hasattr(self, "_table"):
+            check_is_fitted(self)
+        if self._table.names or hasattr(X, "columns"):
+            validate_data(self, X, reset=False, skip_check_array=True, ensure_2d=False)
+        return self._table.read(X, "X")
+
     def _search(self) -> dict[str, Any]:
-        return {
-            "distance_func": self._table.distance,
-            "n_jobs": self.n_jobs,
-            "verbose": self.verbose,
-        }
+        return dict(distance_func=self._table.distance, n_jobs=self.n_jobs, verbose=self.verbose)
 
     @np.errstate(all="ignore")
     def kneighbors(
@@ -60,7 +81,11 @@ class _Neighbors(BaseEstimator):
         always has ``n_neighbors`` columns, earlier row first on equal distances,
         whatever ``ties`` is. With ``return_distance=False``, just the positions.
         """
-        queries, extra = read_queries(self, X), int(X is None)
+        if X is None:
+            check_is_fitted(self)
+            queries, extra = self._table.as_queries(self._table.values), 1
+        else:
+            queries, extra = self._read_queries(X), 0
         wanted = self.n_neighbors if n_neighbors is None else n_neighbors
         k = check_k(wanted, self.n_samples_fit_ - extra, "n_neighbors")
         distances, indices = nearest_neighbors(
@@ -97,13 +122,7 @@ class _Neighbors(BaseEstimator):
 class NearestNeighbors(_Neighbors):
     """Find the nearest training rows, where there is nothing to predict.
 
-    Parameters
-    ----------
-    {n_neighbors}
-    {metric}
-    {p}
-    {n_jobs}
-    {verbose}
+    {parameters}
 
     Examples
     --------
@@ -111,47 +130,33 @@ class NearestNeighbors(_Neighbors):
     (array([[1., 6.]]), array([[2, 1]]))
     """
 
-    def fit(self, X: Any, y: None = None) -> Self:
-        """Store a copy of the rows ``X``. Pipelines pass a ``y``, which is ignored."""
-        return self._keep(X, read_table(self, X))
 
-
+@dataclass(eq=False, repr=False, kw_only=True)
 class _Voters(_Neighbors):
-    weights: str | Callable
-    ties: str
-    _targets: NDArray
-    _outcome: str
-    _class_weight: NDArray | None = None
+    weights: str | Callable = "uniform"
+    ties: str = "first"
 
     @np.errstate(all="ignore")
-    def _vote(self, X: Any, ks: Iterable[int], shares: bool = False) -> Any:
-        queries = read_queries(self, X, required=True)
-        ks = [check_k(k, self.n_samples_fit_, "n_neighbors") for k in ks]
-        rows, outcome = self._table.rows, "shares" if shares else self._outcome
-        rules = outcome, check_voting(self.weights, self.ties), self._class_weight
+    def _vote(self, X: Any, ks: Iterable[int], outcome: str) -> list[NDArray]:
+        queries, rows = self._read_queries(X), self._table.rows
+        ks = [check_k(k, len(rows), "n_neighbors") for k in ks]
+        check_options(vars(self))
+        rules = outcome, as_weights(self.weights), self._class_weight
         if self.ties == "share":
-            if not self._merged:
-                self._merged.append(merge_duplicates(rows, self._targets, outcome == "mean"))
-            return vote_with_shared_ties(self._merged[0], queries, ks, *rules, self._search())
+            if (average := outcome == "mean") not in self._merged:
+                self._merged[average] = SharedTies(rows, self._targets, average)
+            return self._merged[average].vote(queries, ks, rules, self._search())
         distances, indices = nearest_neighbors(rows, queries, max(ks), **self._search())
         # The nearest 3 are the first 3 of the nearest 50, so one search serves every k.
         return [vote(self._targets, distances[:, :k], indices[:, :k], *rules) for k in ks]
 
 
 @documented
+@dataclass(eq=False, repr=False, kw_only=True)
 class KNNClassifier(ClassifierMixin, _Voters):
     """Predict the label that wins the vote of the nearest training rows.
 
-    Parameters
-    ----------
-    {n_neighbors}
-    {weights}
-    {metric}
-    {p}
-    {ties}
-    {class_weight}
-    {n_jobs}
-    {verbose}
+    {parameters}
 
     Attributes
     ----------
@@ -167,32 +172,13 @@ class KNNClassifier(ClassifierMixin, _Voters):
     array([[0.33, 0.67]])
     """
 
-    classes_: NDArray
+    class_weight: str | dict | None = None
 
-    def __init__(
-        self,
-        n_neighbors: int = 5,
-        *,
-        weights: str | Callable = "uniform",
-        metric: str | Callable = "minkowski",
-        p: float = 2,
-        ties: str = "first",
-        class_weight: str | dict | None = None,
-        n_jobs: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        super().__init__(n_neighbors, metric=metric, p=p, n_jobs=n_jobs, verbose=verbose)
-        self.weights, self.ties, self.class_weight = weights, ties, class_weight
-
-    def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Store a copy of the rows ``X`` and their labels ``y``."""
-        check_voting(self.weights, self.ties)
-        table = read_table(self, X)
-        classes, codes = read_labels(y, len(table.rows))
+    def _read_targets(self, y: Any, n_rows: int) -> dict[str, Any]:
+        classes, codes = as_classes(y, n_rows)
+        codes = column_or_1d(codes, warn=True) if codes.ndim > 1 else codes
         factors = as_class_weight(self.class_weight, classes, codes)
-        return self._keep(
-            X, table, classes_=classes, _targets=codes, _class_weight=factors, _outcome="majority"
-        )
+        return {"classes_": classes, "_targets": codes, "_class_weight": factors}
 
     def predict(self, X: Any) -> NDArray:
         """The winning label for each row. Of tied classes, the one met first wins."""
@@ -204,27 +190,19 @@ class KNNClassifier(ClassifierMixin, _Voters):
 
     def predict_each_k(self, X: Any, ks: Iterable[int]) -> list[NDArray]:
         """What ``predict`` would return with each of these ``n_neighbors``, from one search."""
-        return [self.classes_[winners] for winners in self._vote(X, ks)]
+        return [self.classes_[winners] for winners in self._vote(X, ks, "majority")]
 
     def predict_proba_each_k(self, X: Any, ks: Iterable[int]) -> list[NDArray]:
         """Each class's share of the vote with each of these ``n_neighbors``, from one search."""
-        return list(self._vote(X, ks, shares=True))
+        return self._vote(X, ks, "shares")
 
 
 @documented
+@dataclass(eq=False, repr=False, kw_only=True)
 class KNNRegressor(MultiOutputMixin, RegressorMixin, _Voters):
     """Predict the average target of the nearest training rows.
 
-    Parameters
-    ----------
-    {n_neighbors}
-    {weights}
-    {metric}
-    {p}
-    {ties}
-    {aggregate}
-    {n_jobs}
-    {verbose}
+    {parameters}
 
     Examples
     --------
@@ -232,28 +210,10 @@ class KNNRegressor(MultiOutputMixin, RegressorMixin, _Voters):
     array([15.])
     """
 
-    def __init__(
-        self,
-        n_neighbors: int = 5,
-        *,
-        weights: str | Callable = "uniform",
-        metric: str | Callable = "minkowski",
-        p: float = 2,
-        ties: str = "first",
-        aggregate: str = "mean",
-        n_jobs: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        super().__init__(n_neighbors, metric=metric, p=p, n_jobs=n_jobs, verbose=verbose)
-        self.weights, self.ties, self.aggregate = weights, ties, aggregate
+    aggregate: str = "mean"
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Store a copy of the rows ``X`` and their targets ``y``: one column, or several."""
-        check_voting(self.weights, self.ties, self.aggregate)
-        table = read_table(self, X)
-        return self._keep(
-            X, table, _targets=read_numbers(y, len(table.rows)), _outcome=self.aggregate
-        )
+    def _read_targets(self, y: Any, n_rows: int) -> dict[str, Any]:
+        return {"_targets": as_targets(y, n_rows, "y", regression=True), "_class_weight": None}
 
     def predict(self, X: Any) -> NDArray:
         """The neighbors' mean or median for each row."""
@@ -261,4 +221,4 @@ class KNNRegressor(MultiOutputMixin, RegressorMixin, _Voters):
 
     def predict_each_k(self, X: Any, ks: Iterable[int]) -> list[NDArray]:
         """What ``predict`` would return with each of these ``n_neighbors``, from one search."""
-        return list(self._vote(X, ks))
+        return self._vote(X, ks, self.aggregate)

@@ -1,7 +1,6 @@
 """Cross-validating every k from one search."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,8 @@ from sklearn.model_selection import check_cv
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, get_tags, indexable
 
-from ._validation.cells import as_targets
-from ._validation.options import check_k
+from ._validation.options import check_k, refuse
+from ._validation.targets import as_targets
 from .estimators import KNNClassifier, KNNRegressor
 
 
@@ -58,37 +57,37 @@ def cross_validate_k(
     >>> cross_validate_k(KNNClassifier(), X, y, [1, 5, 75]).mean(axis=1).round(2)
     array([0.96, 0.97, 0.89])
     """
-    if not isinstance(_last_step(estimator), KNNClassifier | KNNRegressor):
+    if not isinstance(knn := _steps(estimator)[-1], KNNClassifier | KNNRegressor):
         raise TypeError(
             "estimator must be a KNNClassifier, a KNNRegressor, or a Pipeline that ends in one, "
-            f"but it ends in {type(_last_step(estimator)).__name__}."
+            f"but it ends in {type(knn).__name__}."
         )
     if not isinstance(ks, Iterable) or not (ks := list(ks)):
         raise ValueError("ks must list at least one k, such as range(1, 21).")
     if not (scoring is None or isinstance(scoring, str) or callable(scoring)):
-        raise ValueError(f"scoring must be one name or one function, but it is {scoring!r}.")
+        refuse("scoring", "one name or one function", scoring)
     X, y, groups = indexable(X, y, groups)
     classifier, n_rows = is_classifier(estimator), X.shape[0] if hasattr(X, "shape") else len(X)
     targets = as_targets(y, n_rows, "y", regression=not classifier)
     scorer = check_scoring(estimator, scoring or ("accuracy" if classifier else "r2"))
-    if not isinstance(estimator, Pipeline):
-        clone(estimator).fit(X, y)  # so that an error names a row of X, and not one of a fold
     precomputed = get_tags(estimator).input_tags.pairwise
-    if precomputed and np.shape(X := np.asarray(X)) != (n_rows, n_rows):
-        raise ValueError(f"Precomputed distances must be square, but X has shape {X.shape}.")
+    if precomputed or not isinstance(estimator, Pipeline):
+        clone(estimator).fit(X, y)  # so that an error describes X, and not one of its folds
 
     scores = []
     for train, test in check_cv(cv, y, classifier=classifier).split(X, y, groups):
         # Each column of precomputed distances stands for a row, so only the training ones count.
-        rows = X[:, train] if precomputed else X
+        rows = np.asarray(X)[:, train] if precomputed else X
         model = clone(estimator).fit(_safe_indexing(rows, train), _safe_indexing(y, train))
-        ks = [check_k(k, _last_step(model).n_samples_fit_, "Each of ks") for k in ks]
-        fold, truth = _Fold(model, _safe_indexing(rows, test), ks), _safe_indexing(y, test)
+        ks = [check_k(k, _steps(model)[-1].n_samples_fit_, "Each of ks") for k in ks]
+        X_test, y_test = _safe_indexing(rows, test), _safe_indexing(y, test)
+        fold = _Fold(model, X_test, ks)
         if classifier and scoring in (None, "accuracy"):
             # scikit-learn would take longer to check the labels than we do to vote.
-            scores.append([np.mean(fold.predictions[k] == targets[test]) for k in ks])
+            truth = targets[test].ravel()
+            scores.append([np.mean(fold.with_k(k).predict(X_test) == truth) for k in ks])
         else:
-            scores.append([scorer(fold.with_k(k), fold.X_test, truth) for k in ks])
+            scores.append([scorer(fold.with_k(k), X_test, y_test) for k in ks])
     return np.array(scores, dtype=np.float64).T
 
 
@@ -96,33 +95,28 @@ class _Fold:
     """Stands in for a fitted model before a scorer, and answers for every k from one search."""
 
     def __init__(self, model: Any, X_test: Any, ks: list[int]) -> None:
-        self.model, self.knn, self.X_test, self.ks = model, _last_step(model), X_test, ks
-        self.queries = X_test
-        while isinstance(model, Pipeline):
-            *steps, model = (step for _, step in model.steps)
-            for step in steps:
-                if hasattr(step, "transform"):  # "passthrough" and samplers leave queries alone
-                    self.queries = step.transform(self.queries)
-
-    @cached_property
-    def predictions(self) -> dict[int, NDArray]:
-        return dict(zip(self.ks, self.knn.predict_each_k(self.queries, self.ks)))
-
-    @cached_property
-    def shares(self) -> dict[int, NDArray]:
-        return dict(zip(self.ks, self.knn.predict_proba_each_k(self.queries, self.ks)))
+        self.model, self.knn, self.X_test, self.ks = model, _steps(model)[-1], X_test, ks
+        self.answers: dict[str, list[NDArray]] = {}
 
     def with_k(self, k: int) -> "_Fold":
         self.knn.n_neighbors = k
         return self
 
     def predict(self, X: Any) -> NDArray:
-        known = X is self.X_test
-        return self.predictions[self.knn.n_neighbors] if known else self.model.predict(X)
+        return self._answer("predict", X)
 
     def predict_proba(self, X: Any) -> NDArray:
-        known = X is self.X_test
-        return self.shares[self.knn.n_neighbors] if known else self.model.predict_proba(X)
+        return self._answer("predict_proba", X)
+
+    def _answer(self, method: str, X: Any) -> NDArray:
+        if X is not self.X_test:
+            return getattr(self.model, method)(X)
+        if method not in self.answers:
+            for step in _steps(self.model)[:-1]:
+                if hasattr(step, "transform"):  # "passthrough" and samplers leave queries alone
+                    X = step.transform(X)
+            self.answers[method] = getattr(self.knn, f"{method}_each_k")(X, self.ks)
+        return self.answers[method][self.ks.index(self.knn.n_neighbors)]
 
     # A scoring function may ask the model for anything else.
     def __getattr__(self, name: str) -> Any:
@@ -132,5 +126,9 @@ class _Fold:
         return self.model[step]
 
 
-def _last_step(estimator: Any) -> Any:
-    return _last_step(estimator[-1]) if isinstance(estimator, Pipeline) else estimator
+def _steps(model: Any) -> list[Any]:
+    """The steps of a pipeline and of any that it ends in. Any other model is one step."""
+    if not isinstance(model, Pipeline):
+        return [model]
+    *earlier, last = (step for _, step in model.steps)
+    return earlier + _steps(last)

@@ -52,14 +52,7 @@ def nearest_neighbors(
 ) -> tuple[NDArray, NDArray]:
     """The k training rows nearest to each query. Of equally near rows, the earlier comes first.
 
-    Parameters
-    ----------
-    {X_train}
-    {X_test}
-    {k}
-    {distance_func}
-    {n_jobs}
-    {verbose}
+    {parameters}
 
     Returns
     -------
@@ -88,9 +81,13 @@ def nearest_neighbors(
 
 def is_large(X_train: NDArray, X_test: NDArray) -> bool:
     """Whether there is an engine, and enough work to be worth waking it for."""
+    return count_steps(X_train, X_test) > 5_000_000 and bool(find_spec("._engine", __package__))
+
+
+def count_steps(X_train: NDArray, X_test: NDArray) -> int:
+    """Roughly how much work the plain loop has. Sorting and looping count too."""
     n_rows, n_features = X_train.shape
-    steps = len(X_test) * (n_rows + 100) * (n_features + 30)  # sorting and looping count too
-    return steps > 5_000_000 and find_spec("._engine", __package__) is not None
+    return len(X_test) * (n_rows + 100) * (n_features + 30)
 
 
 def with_progress_bar(work: Any, total: int | None = None) -> Iterable:

@@ -13,8 +13,10 @@ from matplotlib.colors import ListedColormap, to_rgb
 from numpy.typing import ArrayLike, NDArray
 
 from . import compute_distances, euclidean_distance, nearest_neighbors
-from ._validation.cells import encode, names_of
-from ._validation.drawing import as_names, as_points, as_query, as_text, as_values
+from ._validation.cells import names_of
+from ._validation.drawing import as_names, as_points, as_text, as_values
+from ._validation.tables import as_table
+from ._validation.targets import encode
 
 # Okabe and Ito's palette for color-blind readers, with an orange dark enough for a pale ground.
 COLORS = ["#0072B2", "#D48200", "#009E73", "#CC79A7", "#D55E00", "#56B4E9"]
@@ -123,7 +125,8 @@ def plot_neighbors(
     **options: Any,
 ) -> Axes:
     """A query joined to its k neighbors, on equal axes. Options go to :func:`plot_classes`."""
-    (points, _), center = as_points(X, y), as_query(query, X)
+    points, _ = as_points(X, y)
+    [center] = as_table(X, "euclidean").read_one(query, "query")
     _, indices = nearest_neighbors(points, [center], k, distance_func=distance_func)
     ax = plot_classes(X, y, **options)
     for neighbor in points[indices[0]]:

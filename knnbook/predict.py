@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .distances import euclidean_distance
 from .neighbors import nearest_neighbors
-from .ties import merge_duplicates, vote_with_shared_ties
+from .ties import SharedTies
 from .voting import vote
 
 
@@ -28,21 +28,7 @@ def k_nearest_neighbor_predict(
 ) -> NDArray:
     """Predict a label or a number for each query from its k nearest training rows.
 
-    Parameters
-    ----------
-    {X_train}
-    {y_train}
-    {X_test}
-    {k}
-    {distance_func}
-    regression : bool, default=False
-        Average the neighbors' numbers, in place of voting on their labels.
-    {weights}
-    {aggregate}
-    {ties}
-    {class_weight}
-    {n_jobs}
-    {verbose}
+    {parameters}
 
     Returns
     -------
@@ -57,8 +43,8 @@ def k_nearest_neighbor_predict(
     search: Any = dict(distance_func=distance_func, n_jobs=n_jobs, verbose=verbose)
     rules = outcome, weights, class_weight
     if ties == "share":
-        merged = merge_duplicates(X_train, y_train, average=outcome == "mean")
-        return vote_with_shared_ties(merged, X_test, [k], *rules, search)[0]
+        shared = SharedTies(X_train, y_train, average=outcome == "mean")
+        return shared.vote(X_test, [k], rules, search)[0]
 
     distances, indices = nearest_neighbors(X_train, X_test, k, **search)
     return vote(y_train, distances, indices, *rules)

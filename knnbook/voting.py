@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ._validation.options import check_votes
 from .medians import median
 
-BLOCK = 2**15
+VOTES_AT_ONCE = 2**15  # these stay in the processor's cache
 
 
 def vote(
@@ -25,8 +25,7 @@ def vote(
     places: NDArray | int = 1,  # how many of the k places each neighbor fills
 ) -> NDArray:
     """Each query's "majority", "shares", "mean" or "median", from neighbors already found."""
-    if indices.size > BLOCK and len(indices) > 1 and np.ndim(places) == 0:
-        # A block at a time stays in the processor's cache.
+    if indices.size > VOTES_AT_ONCE and len(indices) > 1 and np.ndim(places) == 0:
         halves = zip(np.array_split(distances, 2), np.array_split(indices, 2))
         return np.concatenate(
             [vote(y_train, d, i, outcome, weights, class_weight) for d, i in halves]
@@ -76,15 +75,20 @@ def majority_vote(labels: NDArray, weights: NDArray | None = None) -> NDArray:
     >>> majority_vote(["yak", "bee", "bee"], weights=[3, 1, 1])
     'yak'
     """
-    queries, n_classes = np.arange(len(labels)), labels.max() + 1
+    totals = support(labels, weights)  # for each neighbor, the total for its label
+    winners = totals.argmax(axis=1)  # of equal totals, argmax takes the first
+    return labels[np.arange(len(labels)), winners]
+
+
+def support(labels: NDArray, weights: NDArray | None) -> NDArray:
+    """For each neighbor, the votes that its label gets from all of that query's neighbors."""
     # Each vote goes into the ballot box for its query and its class.
-    boxes = queries[:, None] * n_classes + labels
+    n_classes = labels.max() + 1
+    boxes = np.arange(len(labels))[:, None] * n_classes + labels
     if n_classes > 10 * labels.shape[1]:  # most boxes are empty, so drop those
         _, boxes = np.unique(boxes, return_inverse=True)
     votes = None if weights is None else weights.ravel()
-    totals = np.bincount(boxes.ravel(), votes)
-    # The tie rule: argmax finds the first neighbor whose class has most votes.
-    return labels[queries, totals[boxes].argmax(axis=1)]
+    return np.bincount(boxes.ravel(), votes)[boxes]
 
 
 def shares(labels: NDArray, weights: NDArray, n_classes: int) -> NDArray:

@@ -60,6 +60,13 @@ def test_a_failed_fit_leaves_the_model_as_it_was():
     np.testing.assert_array_equal(model.predict(X), expected)
 
 
+@pytest.mark.parametrize("ties", ["first", "share"])
+def test_a_fitted_regressor_follows_a_change_of_aggregate(ties):
+    model = KNNRegressor(3, ties=ties).fit([[0], [0], [0]], [1, 2, 9])
+    assert model.predict([[0]]) == 4
+    assert model.set_params(aggregate="median").predict([[0]]) == 2
+
+
 IRIS = load_iris(return_X_y=True, as_frame=True)
 WORDS = [f"{n**5:x}" for n in range(60)]
 DIABETES = load_diabetes(return_X_y=True)

@@ -11,6 +11,7 @@ import pandas as pd
 import plain
 import polars as pl
 import pytest
+import scipy.spatial.distance
 from scipy.sparse import csr_array
 
 import knnbook
@@ -179,6 +180,7 @@ MISSING = [np.nan, None, pd.NA, np.inf]
         ({"X": pd.DataFrame({"a": 1, "day": pd.date_range("2020", periods=3)})}, "column 'day'"),
         ({"X": [[1, 2], [3, 2**60 + 1], [5.5, 6]]}, "row 1, column 1.*round"),
         ({"X": [[1, 2], [3, 1e308], [5, 6]]}, "row 1, column 1.*units"),
+        ({"queries": np.array([[1, np.complex64(1j)]], object)}, "row 0, column 1.*Complex"),
         ({"queries": [[1]]}, "has 1 .* 2"),
         ({"queries": [[1]], "distance_func": math.dist}, "has 1 .* 2"),
         ({"X": np.ones((3, 3)), "distance_func": math.dist}, "has 2 .* 3"),
@@ -267,3 +269,19 @@ def test_inputs_are_never_modified(predict):
         for f in (careless, "manhattan")
     ]
     np.testing.assert_array_equal(*found)
+
+
+@pytest.mark.parametrize("dtype", ["U1", "S1", "M8[D]", "M8[ns]", "m8[s]"])
+def test_labels_keep_their_type(dtype):
+    X, y = np.arange(6)[:, None], np.array([1, 2, 1, 3, 2, 1]).astype(dtype)
+    model = KNNClassifier(1).fit(X, y)
+    for found in model.predict(X), knnbook.k_nearest_neighbor_classification(X, y, X, 1):
+        np.testing.assert_array_equal(found, y, strict=True)
+    np.testing.assert_array_equal(knnbook.majority_vote(y[:, None]), y, strict=True)
+
+
+@pytest.mark.parametrize("name", ["euclidean", "cosine", "chebyshev", "minkowski", "hamming"])
+def test_a_function_named_like_one_of_ours_is_called_as_it_is(name):
+    function, X = getattr(scipy.spatial.distance, name), np.array([[1.0, 2], [1, 5]])
+    found = knnbook.compute_distances(X, X[0], function)
+    assert found.tolist() == [function(row, X[0]) for row in X]

@@ -6,6 +6,7 @@ from pathlib import Path
 import imblearn.pipeline
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from imblearn.over_sampling import SMOTE
 from scipy.spatial.distance import cdist
@@ -153,6 +154,24 @@ def test_unsigned_pictures_do_not_wrap_round():
     pictures = np.ones((4, 2, 2), np.uint8)
     model = NearestNeighbors(1, metric=lambda a, b: np.abs(a - b).sum()).fit(pictures)
     assert model.kneighbors(2 * pictures[:1])[0] == model.kneighbors([2 * pictures[0]])[0] == 4
+
+
+def test_pictures_in_nested_lists_reach_the_function_as_arrays():
+    pictures = np.arange(12).reshape(3, 2, 2).tolist()
+    found = knnbook.compute_distances(pictures, pictures[0], lambda a, b: abs(a.T - b.T).sum())
+    assert found.tolist() == [0, 16, 32]
+
+
+def test_a_refusal_names_the_series():
+    series = [np.ones(2), np.array([1, 2, np.nan])]
+    with pytest.raises(ValueError, match="Item 1 of X has nan at position 2"):
+        NearestNeighbors(1, metric=different_members).fit(series)
+
+
+@pytest.mark.parametrize("container", [list, pd.Series, pl.Series])
+def test_a_function_takes_one_query_from_any_container(container):
+    found = knnbook.compute_distances([[1, 2], [3, 4]], container([3, 4]), different_members)
+    assert found.tolist() == [4, 0]
 
 
 @pytest.mark.parametrize("items", [[[1, 2], [3, 4]], [[1, 2], [3]], [["a", "b"], ["c", "d"]]])

@@ -5,27 +5,21 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from .cells import as_cells, as_numbers, as_targets, names_of
-from .metrics import as_metric
-from .tables import Table
+from .cells import Cells
+from .targets import as_targets
 
 
 def as_points(X: Any, y: Any) -> tuple[NDArray, NDArray]:
     """Rows of two numbers, and a label for each."""
-    cells = as_cells(X, "X")
-    if cells.ndim != 2 or cells.shape[1] != 2:
-        raise ValueError(f"This plot needs two columns, but X has shape {cells.shape}.")
-    return as_numbers(cells, "X", names_of(X)), as_targets(y, len(cells), "y", regression=False)
-
-
-def as_query(query: Any, X: Any) -> NDArray:
-    """One row, with its columns in the order of those of ``X``."""
-    return Table(X, as_metric("euclidean"), "X").read_one(query, "query")[:1][0]
+    cells = Cells(X, "X")
+    if cells.array.shape[1:] != (2,):
+        raise ValueError(f"This plot needs two columns, but X has shape {cells.array.shape}.")
+    return cells.numbers(), as_targets(y, len(cells.array), "y", regression=False).ravel()
 
 
 def as_values(**columns: Any) -> list[NDArray]:
     """Columns of numbers, all of one length."""
-    values = [as_numbers(as_cells(c, name), name).ravel() for name, c in columns.items()]
+    values = [Cells(column, name).numbers().ravel() for name, column in columns.items()]
     if len({len(column) for column in values}) > 1:
         sizes = " and ".join(f"{name} has {len(v)}" for name, v in zip(columns, values))
         raise ValueError(f"This plot needs one number of each for every row, but {sizes}.")

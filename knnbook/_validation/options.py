@@ -1,15 +1,19 @@
 """The settings of a search and of a vote."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from math import lcm
-from numbers import Integral, Real
-from typing import Any
+from numbers import Integral
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .cells import as_cells, as_numbers
+from .cells import Cells
+
+
+def refuse(name: str, wanted: str, value: Any) -> NoReturn:
+    """Say what a setting must be."""
+    raise ValueError(f"{name} must be {wanted}, but it is {value!r}.")
 
 
 def _is_whole(value: Any) -> bool:
@@ -19,61 +23,45 @@ def _is_whole(value: Any) -> bool:
 def check_k(k: Any, n_rows: int, name: str = "k") -> int:
     """A number of neighbors that the training rows can supply."""
     if not _is_whole(k) or not 1 <= k <= n_rows:
-        raise ValueError(
-            f"{name} must be a whole number from 1 to {n_rows}, "
-            f"the number of rows to choose from, but it is {k!r}."
-        )
+        refuse(name, f"a whole number from 1 to {n_rows}, the number of rows to choose from", k)
     return int(k)
-
-
-def check_p(p: Any) -> float:
-    """A Minkowski power."""
-    if isinstance(p, bool) or not isinstance(p, Real) or not float(p) > 0:
-        raise ValueError(f"p must be a number above 0 (inf is allowed), but it is {p!r}.")
-    return float(p)
-
-
-def check_n_jobs(n_jobs: Any) -> int | None:
-    """A cap on threads, as scikit-learn counts them."""
-    if n_jobs is not None and (not _is_whole(n_jobs) or n_jobs == 0):
-        raise ValueError(
-            f"n_jobs must be a number of threads, or None or -1 for all, but it is {n_jobs!r}."
-        )
-    return n_jobs
 
 
 def check_choice(value: Any, choices: Sequence[str], name: str, otherwise: str = "") -> str:
     """One of a few named options."""
     if not isinstance(value, str) or value not in choices:
-        listed = ", ".join(map(repr, choices))
-        raise ValueError(f"{name} must be one of {listed}{otherwise}, but it is {value!r}.")
+        refuse(name, f"one of {', '.join(map(repr, choices))}{otherwise}", value)
     return value
 
 
-def check_voting(weights: Any, ties: Any, aggregate: Any = "mean") -> str | Callable:
-    """The options of a vote. Returns ``weights``: a name, or a function that checks its result."""
-    check_choice(ties, ("first", "share"), "ties")
-    check_choice(aggregate, ("mean", "median"), "aggregate")
-    if callable(weights):
-        return partial(_call_weights, weights)
-    return check_choice(weights, ("uniform", "distance"), "weights", " or a function")
+def check_options(options: Mapping[str, Any]) -> None:
+    """Whichever of these settings a function or a model has."""
+    if (n_jobs := options.get("n_jobs")) is not None and (not _is_whole(n_jobs) or n_jobs == 0):
+        refuse("n_jobs", "a number of threads, or None or -1 for all", n_jobs)
+    check_choice(options.get("ties", "first"), ("first", "share"), "ties")
+    check_choice(options.get("aggregate", "mean"), ("mean", "median"), "aggregate")
+    if not callable(weights := options.get("weights", "uniform")):
+        check_choice(weights, ("uniform", "distance"), "weights", " or a function")
 
 
-def _call_weights(weights: Callable, distances: NDArray) -> NDArray:
-    return as_votes(weights(distances.copy()), distances.shape, "The weights")
+def as_weights(weights: str | Callable) -> str | Callable:
+    """A name as it is, or a caller's function with a check on what it returns."""
+    if isinstance(weights, str):
+        return weights
+    return lambda distances: as_votes(weights(distances.copy()), distances.shape, "The weights")
 
 
 def as_votes(weights: Any, shape: tuple[int, ...], name: str) -> NDArray:
     """A caller's weights: one finite number for each vote."""
-    cells = as_cells(weights, name)
-    if cells.shape != shape:
-        raise ValueError(f"{name} must have shape {shape}, one for each vote, not {cells.shape}.")
-    if cells.dtype.kind == "f" and not np.isfinite(cells).all():
+    cells = Cells(weights, name)
+    if (given := cells.array.shape) != shape:
+        raise ValueError(f"{name} must have shape {shape}, one for each vote, not {given}.")
+    if cells.array.dtype.kind == "f" and not np.isfinite(cells.array).all():
         raise ValueError(
             f"{name} must be finite, but one is inf or NaN. If that comes of dividing by a "
             'distance of 0, use weights="distance", which handles it.'
         )
-    return check_votes(as_numbers(cells, name), name)
+    return check_votes(cells.numbers(), name)
 
 
 def check_votes(votes: NDArray, name: str) -> NDArray:

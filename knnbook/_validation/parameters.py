@@ -1,10 +1,12 @@
 """What each argument may be, written once for all the docstrings that list it."""
 
 import re
+from collections.abc import Callable
+from inspect import signature
 from textwrap import indent
 from typing import TypeVar
 
-Documented = TypeVar("Documented")
+Documented = TypeVar("Documented", bound=Callable)
 
 _TEXT = """
 X_train : array-like or sparse matrix of shape (n_rows, n_features)
@@ -32,6 +34,8 @@ metric : str or function, default="minkowski"
 p : float, default=2
     The power for "minkowski": 1 is Manhattan and 2 is Euclidean. Any other
     metric ignores it.
+regression : bool, default=False
+    Average the neighbors' numbers, in place of voting on their labels.
 weights : {"uniform", "distance"} or function, default="uniform"
     With "distance", a vote counts 1 / distance, and neighbors at distance 0
     alone count if there are any. A function gets the distances of some queries,
@@ -54,7 +58,9 @@ _ENTRIES = {entry.split()[0]: entry for entry in re.split(r"\n(?=\w)", _TEXT.str
 
 
 def documented(item: Documented) -> Documented:
-    """Replace each line ``{name}`` of a docstring by that argument's entry."""
+    """Expand a docstring's line ``{name}`` to that entry, and ``{parameters}`` to all it takes."""
+    taken = [_ENTRIES[name] for name in signature(item).parameters if name in _ENTRIES]
+    entries = _ENTRIES | {"parameters": "\n".join(["Parameters", "----------", *taken])}
     lines = r"(?m)^( *)\{(\w+)\}$"
-    item.__doc__ = re.sub(lines, lambda m: indent(_ENTRIES[m[2]], m[1]), item.__doc__ or "")
+    item.__doc__ = re.sub(lines, lambda m: indent(entries[m[2]], m[1]), item.__doc__ or "")
     return item

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import distances, neighbors, predict, voting
-from .cells import as_cells, as_labels, as_numbers, as_targets, encode, names_of, refuse
-from .metrics import Metric, as_metric
-from .options import as_class_weight, as_votes, check_k, check_n_jobs, check_voting
+from .cells import Cells
+from .metrics import as_measurable, as_metric, check_text, is_text
+from .options import as_class_weight, as_votes, as_weights, check_k, check_options, refuse
 from .parameters import documented
 from .rows import SparseRows
-from .tables import TEXT_AND_NUMBERS, Table, check_domain, in_order
+from .tables import as_table
+from .targets import as_given, as_targets, encode
 
 
 def _public(algorithm: Callable) -> Callable[[Callable], Callable[..., Any]]:
@@ -37,29 +38,26 @@ def _public(algorithm: Callable) -> Callable[[Callable], Callable[..., Any]]:
 def _distance(formula: Callable) -> Callable[..., Any]:
     @_public(formula)
     def check(a: Any, b: Any, p: Any = 2) -> Any:
-        metric = as_metric(formula, p)
-        first, second = _operand(a, "a", metric), _operand(b, "b", metric)
-        second, _ = in_order(second, names_of(b), names_of(a), "b")
-        if first.shape[-1] != second.shape[-1] or first.shape[-1] == 0:
+        metric, function = as_metric(formula, p)
+        if metric == "hamming":  # a word is a row of letters
+            a, b = (list(x) if isinstance(x, str | bytes) else x for x in (a, b))
+        first = Cells(a, "a", row=True)
+        second = Cells(b, "b", row=True).in_order(first.columns)
+        lengths = first.array.shape[-1], second.array.shape[-1]
+        if lengths[0] != lengths[1] or 0 in lengths:
             raise ValueError(
-                f"a has length {first.shape[-1]} and b has length {second.shape[-1]}. "
+                f"a has length {lengths[0]} and b has length {lengths[1]}. "
                 "A distance needs two rows of the same length, and at least 1."
             )
-        if object in (first.dtype, second.dtype):
-            is_text = np.vectorize(lambda cell: isinstance(cell, str), otypes=[bool])
-            for at in np.flatnonzero(mixed := is_text(first) != is_text(second))[:1]:
-                refuse(np.broadcast_to(second, mixed.shape), at, "b", None, TEXT_AND_NUMBERS)
-        first, second = (check_domain(x, metric.name, n) for x, n in [(first, "a"), (second, "b")])
-        result = np.asarray(metric.function(first, second))
+        if metric == "hamming":
+            rows = [first.labels(), second.labels()]
+            check_text(second, is_text(first.array))
+        else:
+            rows = [as_measurable(first, metric), as_measurable(second, metric)]
+        result = np.asarray(function(*rows))
         return result.item() if result.ndim == 0 else result
 
     return check
-
-
-def _operand(row: Any, name: str, metric: Metric) -> NDArray:
-    is_word = isinstance(row, str | bytes) and metric.name == "hamming"
-    cells = np.atleast_1d(as_cells(list(row) if is_word else row, name))
-    return (as_labels if metric.name == "hamming" else as_numbers)(cells, name, names_of(row))
 
 
 euclidean_distance = _distance(distances.euclidean_distance)
@@ -74,54 +72,49 @@ haversine_distance = _distance(distances.haversine_distance)
 
 @_public(neighbors.compute_distances)
 def compute_distances(X_train: Any, x_test: Any, distance_func: Any) -> NDArray:
-    table = Table(X_train, as_metric(distance_func))
-    rows, query = table.rows, table.read_one(x_test, "x_test")
-    if isinstance(rows, SparseRows):  # a search for all of them can skip the zeros
-        [found], [order] = neighbors.nearest_neighbors(
-            table.rows, query, len(rows), distance_func=table.distance
-        )
-        return found[np.argsort(order)]
-    return neighbors.compute_distances(rows, next(iter(query)), table.distance)
+    table = as_table(X_train, distance_func)
+    rows, query, distance = table.rows, table.read_one(x_test, "x_test"), table.distance
+    if isinstance(table.rows, SparseRows):  # a search for all of them can skip the zeros
+        found, order = neighbors.nearest_neighbors(rows, query, len(rows), distance_func=distance)
+        return found[0, np.argsort(order[0])]
+    return neighbors.compute_distances(rows, next(iter(query)), distance)
+
+
+def _checked(X_train: Any, X_test: Any, k: Any, distance_func: Any, **options: Any) -> dict:
+    """The arguments of a search, as the algorithm takes them."""
+    check_options(options)
+    table = as_table(X_train, distance_func)
+    queries, k = table.read(X_test), check_k(k, len(table.rows))
+    return dict(X_train=table.rows, X_test=queries, k=k, distance_func=table.distance, **options)
 
 
 @_public(neighbors.nearest_neighbors)
-def nearest_neighbors(X_train: Any, X_test: Any, k: Any, distance_func: Any, **options: Any) -> Any:
-    table = Table(X_train, as_metric(distance_func))
-    queries, k = table.read(X_test), check_k(k, len(table.rows))
-    check_n_jobs(options["n_jobs"])
-    return neighbors.nearest_neighbors(
-        table.rows, queries, k, distance_func=table.distance, **options
-    )
+def nearest_neighbors(**given: Any) -> tuple[NDArray, NDArray]:
+    return neighbors.nearest_neighbors(**_checked(**given))
 
 
 @_public(voting.majority_vote)
 def majority_vote(labels: Any, weights: Any) -> Any:
-    cells = as_cells(labels, "labels")
-    if cells.ndim not in (1, 2) or cells.size == 0:
-        raise ValueError(f"labels must be a list of at least one label, but it is {labels!r}.")
-    classes, codes = encode(as_labels(cells, "labels"))
+    cells = Cells(labels, "labels")
+    if cells.array.ndim not in (1, 2) or cells.array.size == 0:
+        refuse("labels", "a list of at least one label", labels)
+    classes, codes = encode(as_given(cells.labels(), labels))
     votes = None if weights is None else np.atleast_2d(as_votes(weights, codes.shape, "weights"))
     winners = classes[voting.majority_vote(np.atleast_2d(codes), votes)]
-    return winners.item() if cells.ndim == 1 else winners
+    return winners.item() if codes.ndim == 1 else winners
 
 
 @_public(predict.k_nearest_neighbor_predict)
-def k_nearest_neighbor_predict(
-    X_train: Any, y_train: Any, X_test: Any, k: Any, **options: Any
-) -> NDArray:
-    table, regression = Table(X_train, as_metric(options["distance_func"])), options["regression"]
-    targets = as_targets(y_train, len(table.rows), "y_train", regression=regression)
-    queries, k = table.read(X_test), check_k(k, len(table.rows))
-    check_n_jobs(options["n_jobs"])
-    options["weights"] = check_voting(options["weights"], options["ties"], options["aggregate"])
-    options["distance_func"] = table.distance
-    if regression:
-        if options["class_weight"] is not None:
+def k_nearest_neighbor_predict(y_train: Any, class_weight: Any, **given: Any) -> NDArray:
+    job: Any = _checked(**given) | {"weights": as_weights(given["weights"])}
+    targets = as_targets(y_train, len(job["X_train"]), "y_train", regression=job["regression"])
+    if job["regression"]:
+        if class_weight is not None:
             raise ValueError("class_weight weighs classes, and regression has none.")
-        return predict.k_nearest_neighbor_predict(table.rows, targets, queries, k, **options)
-    classes, codes = encode(targets)
-    options["class_weight"] = as_class_weight(options["class_weight"], classes, codes)
-    return classes[predict.k_nearest_neighbor_predict(table.rows, codes, queries, k, **options)]
+        return predict.k_nearest_neighbor_predict(y_train=targets, **job)
+    classes, codes = encode(targets.ravel())
+    factors = as_class_weight(class_weight, classes, codes)
+    return classes[predict.k_nearest_neighbor_predict(y_train=codes, class_weight=factors, **job)]
 
 
 @documented
@@ -130,12 +123,7 @@ def k_nearest_neighbor_classification(
 ) -> NDArray:
     """The label that wins the vote of each query's k nearest training rows.
 
-    Parameters
-    ----------
-    {X_train}
-    {y_train}
-    {X_test}
-    {k}
+    {parameters}
     {distance_func}
     {weights}
     {ties}
@@ -157,12 +145,7 @@ def k_nearest_neighbor_regression(
 ) -> NDArray:
     """The average target of each query's k nearest training rows.
 
-    Parameters
-    ----------
-    {X_train}
-    {y_train}
-    {X_test}
-    {k}
+    {parameters}
     {distance_func}
     {weights}
     {aggregate}

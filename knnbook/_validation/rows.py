@@ -39,8 +39,8 @@ class SparseRows:
         return SparseRows, (self.matrix,)  # without the engine's index
 
 
-def subset(rows: Any, which: NDArray) -> Any:
-    """A copy of some rows, sparse if they are."""
+def subset(rows: Any, which: NDArray | slice) -> Any:
+    """Some of the rows, sparse if they are."""
     if isinstance(rows, SparseRows):
         return SparseRows(rows.matrix[which])
     return rows[which].view(OwnRows)
@@ -49,9 +49,8 @@ def subset(rows: Any, which: NDArray) -> Any:
 def first_copies(rows: Any) -> NDArray:
     """For each row, the position of the first row that is identical to it."""
     if isinstance(rows, SparseRows):
-        columns, values = rows.matrix.indices, rows.matrix.data
-        spans = pairwise(rows.matrix.indptr)
-        keys: Any = (columns[a:b].tobytes() + values[a:b].tobytes() for a, b in spans)
+        stored = np.column_stack([rows.matrix.indices, rows.matrix.data]).tobytes()
+        keys: Any = (stored[16 * a : 16 * b] for a, b in pairwise(rows.matrix.indptr.tolist()))
     else:
         keys = np.asarray(rows).view(f"V{rows[0].nbytes}").ravel().tolist()
     return np.fromiter(map(dict[bytes, int]().setdefault, keys, count()), np.intp, len(rows))

@@ -1,232 +1,170 @@
 """Training rows, and queries read in the same way as the rows that they are compared with."""
 
+from collections.abc import Callable
 from functools import partial
-from numbers import Integral, Number
+from itertools import repeat
+from numbers import Number
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .cells import (
-    Names,
-    NotANumberError,
-    as_cells,
-    as_labels,
-    as_numbers,
-    first_unusable,
-    has,
-    has_huge_integers,
-    names_of,
-    refuse,
-)
-from .metrics import Metric, pair_by_pair
-from .rows import OwnRows, SparseRows
+from .cells import Cells, NotANumberError, has, is_huge, types_in
+from .metrics import as_measurable, as_metric, check_text, is_text, pair_by_pair
+from .rows import OwnRows
+
+
+def as_table(X: Any, distance: Any, p: Any = 2, for_model: bool = False) -> "Table":
+    """The training rows. A model gets its own copy, and takes no flat list for a column."""
+    name, option = ("X", "metric") if for_model else ("X_train", "distance_func")
+    metric, formula = as_metric(distance, p, option)
+    return (Items if metric == "function" else Table)(X, name, metric, formula, for_model)
 
 
 class Table:
-    """Checked training ``rows`` and their ``distance``, as the algorithm takes them.
+    """Checked training ``rows`` and their ``distance``, as the algorithm takes them."""
 
-    Under a caller's function or precomputed distances, ``rows`` holds row numbers
-    and ``distance`` looks them up.
-    """
+    names: list | None = None
+    width: int | None = None
+    codes: dict[Any, int] | None = None
 
-    def __init__(self, X: Any, metric: Metric, name: str = "X_train", own: bool = False) -> None:
-        self.metric, self.distance = metric
-        cells, self.names = self._cells(X, name)
-        self.width = cells.shape[1] if len(cells.shape) == 2 else None  # items have no columns
-        self.listed_series = self.metric == "function" and isinstance(X, list | tuple)
-        # Hamming distance only asks "same or different?", so each value can become a code.
-        self.codes: list[dict[Any, int]] = []
-        if self.metric == "hamming" and (cells.dtype.kind == "O" or has_huge_integers(cells)):
-            columns = as_labels(cells, name, self.names).T.tolist()
-            self.codes = [{v: code for code, v in enumerate(dict.fromkeys(c))} for c in columns]
-        self.values = self._values(cells, name, self.names, narrow=True)
-        if own and isinstance(self.values, np.ndarray):
-            shared = np.may_share_memory(self.values, cells)  # then the caller may edit it later
-            self.values = (self.values.copy() if shared else self.values).view(OwnRows)
-        self.rows: Any = self.values
-        if self.metric in ("function", "precomputed"):
-            self.rows = np.arange(len(self.values))[:, None]
-        if self.metric == "function":
-            self.distance = partial(pair_by_pair, metric.function, self.values)
-        if self.metric == "precomputed" and self.width != len(self.rows):
-            raise ValueError(
-                f"Precomputed distances must be square, with a row and a column for each training "
-                f"row, but {name} has shape {cells.shape}."
-            )
+    def __init__(self, X: Any, name: str, metric: str, formula: Callable, for_model: bool) -> None:
+        self.metric, self.distance, self.for_model = metric, formula, for_model
+        cells = self._cells(X, name)
+        self.names, (n_rows, self.width) = cells.columns, cells.array.shape
+        if metric == "hamming" and (cells.array.dtype == object or is_huge(cells.array)):
+            # Hamming distance only asks "same or different?", so each value can become a code.
+            self.codes = {value: i for i, value in enumerate(dict.fromkeys(cells.array.flat))}
+            self.text_share = is_text(cells.array).mean(axis=0)
+        # A float32 table is kept at its own size, and the formulas widen a block at a time.
+        narrow = metric != "haversine" and np.can_cast(cells.array.dtype, np.float32)
+        values = self._values(cells, np.float32 if narrow else np.float64)
+        if for_model and isinstance(values, np.ndarray):
+            shared = np.may_share_memory(values, cells.array)  # then the caller may edit it later
+            values = (values.copy() if shared else values).view(OwnRows)
+        self.rows = self.values = values
+        if metric == "precomputed":
+            if self.width != n_rows:
+                raise ValueError(
+                    "Precomputed distances must be square, with a row and a column for each "
+                    f"training row, but {name} has shape {cells.array.shape}."
+                )
+            self.rows = np.arange(n_rows)[:, None]  # where to look in a query's distances
 
     def read(self, X: Any, name: str = "X_test") -> Any:
         """Queries whose columns line up with those of the training rows."""
-        listed = isinstance(X, list | tuple)
-        if listed and self.names:  # a row of a data frame carries its own names
-            X = [in_order(as_cells(row, name), names_of(row), self.names, name)[0] for row in X]
-        cells, names = self._cells(X, name)
-        if names:
-            cells, names = in_order(cells, names, self.names, name)
-        given = cells.shape[1] if len(cells.shape) == 2 else None
-        # Series may differ in length from those listed for training, but must not broadcast.
-        broadcasts = 1 in (given, self.width) and cells.dtype != object
-        series = given is None or (self.listed_series and listed and not broadcasts)
-        if self.width and given != self.width and not series:
-            hint = " For one query, put it in a list: [row]." * (cells.shape == (self.width, 1))
-            wanted = (
-                "there must be one for each training row:"
-                if self.metric == "precomputed"
-                else "the training rows have"
+        if self.names and isinstance(X, list | tuple):  # a row of a data frame has its own names
+            X = [Cells(row, name, row=True).in_order(self.names).array for row in X]
+        cells = self._cells(X, name).in_order(self.names)
+        if (shape := cells.array.shape)[1] != self.width:
+            each = "row" if self.metric == "precomputed" else "column"
+            hint = " For one query, put it in a list: [row]." * (shape == (self.width, 1))
+            raise ValueError(
+                f"{name} has {shape[1]} features, but knnbook is expecting {self.width} "
+                f"features as input, one for each training {each}.{hint}"
             )
-            raise ValueError(f"{name} has {given} column(s), but {wanted} {self.width}.{hint}")
-        if listed and not (self.width and given):
-            # Items take the form of the training items, whether or not their lengths agree.
-            cells = np.fromiter((np.array(x) if self.width else x for x in X), object)
-        return self.as_queries(self._values(cells, name, names))
+        cells.columns = cells.columns or self.names  # for a refusal to cite
+        values = self._values(cells, np.float64)
+        if self.codes:
+            check_text(cells, self.text_share)
+        return self.as_queries(values)
 
     def read_one(self, x: Any, name: str) -> Any:
         """A single query, as a table of one row."""
-        if has(x, "iloc") and x.ndim == 1 and self.width:
-            x = x.to_frame().T
-        elif has(x, "tocsr"):
+        if has(x, "tocsr"):
             x = x.reshape(-1, x.shape[-1])
-        elif self.metric == "function" and not (self.width and has(x, "shape") and x.ndim == 2):
-            x = [x]
-        elif (cells := as_cells(x, name)).ndim < 2:
-            x = cells[None]
-        rows = self.read(x, name)
-        if len(rows) != 1:
-            raise ValueError(f"{name} must be one row, but it has {len(rows)}.")
-        return rows
+        is_table = self.width and Cells(x, name, sparse=True).array.ndim > 1
+        queries = self.read(x if is_table else [x], name)
+        if len(queries) != 1:
+            raise ValueError(f"{name} must be one row, but it has {len(queries)}.")
+        return queries
 
     def as_queries(self, values: Any) -> Any:
-        """Checked values, numbered if a message about a caller's function may need to name one."""
-        if self.metric == "function":
-            return np.fromiter(enumerate(values), object)
-        return values if isinstance(values, SparseRows) else np.asarray(values, dtype=np.float64)
+        """Checked values, the training ones included, as the search takes its queries."""
+        return np.asarray(values, np.float64) if isinstance(values, np.ndarray) else values
 
-    def _cells(self, X: Any, name: str) -> tuple[Any, Names]:
-        if self.metric == "function" and (items := as_items(X, name)) is not None:
-            return items, None
-        if has(X, "sparse") and X.ndim == 2 and X.size and all(map(_leaves_out_zeros, X.dtypes)):
-            return X.sparse.to_coo().tocsr(), names_of(X)
-        cells = X if has(X, "tocsr") and X.ndim == 2 else as_cells(X, name)
-        if cells.ndim > 2:
+    def _cells(self, X: Any, name: str) -> Cells:
+        cells = Cells(X, name, sparse=self.metric != "haversine" and not self.codes)
+        shape = cells.array.shape
+        if len(shape) > 2:
             raise ValueError(
-                f"{name} must be a table of rows and columns, but its shape is {cells.shape}. "
+                f"{name} must be a table of rows and columns, but its shape is {shape}. "
                 f"Flatten each item with {name}.reshape(len({name}), -1)."
             )
-        if 0 in cells.shape:
+        if 0 in shape:
             raise ValueError(
-                f"{name} is empty: it has 0 {'feature(s)' if cells.shape[0] else 'row(s)'} "
-                f"(shape={cells.shape}) while a minimum of 1 is required."
+                f"{name} is empty: it has 0 {'feature(s)' if shape[0] else 'row(s)'} "
+                f"(shape={shape}) while a minimum of 1 is required."
             )
-        if cells.ndim == 2:
-            return cells, names_of(X)
-        if self.metric == "hamming" and all(isinstance(cell, str | bytes) for cell in cells.flat):
-            return as_cells([list(word) for word in cells.flat], name), None
-        return cells.reshape(-1, 1), None
+        if len(shape) == 2:
+            return cells
+        if self.for_model:
+            raise ValueError(
+                "X must be a table with one row for each sample, not a flat list. Reshape your "
+                "data with np.reshape(X, (-1, 1)) if it is one feature, or [X] if it is one sample."
+            )
+        if self.metric == "hamming" and all(isinstance(c, str | bytes) for c in cells.array.flat):
+            return Cells([list(word) for word in cells.array.flat], name)
+        return Cells(cells.array.reshape(-1, 1), name)
 
-    def _values(self, cells: Any, name: str, names: Names, narrow: bool = False) -> Any:
-        if self.metric == "function" and cells.ndim != 2:
-            return np.fromiter((_widened(item, name) for item in as_labels(cells, name)), object)
-        if self.metric == "function" and not _all_numbers(cells):
-            return as_labels(cells, name, names)
-        if has(cells, "tocsr") and self.metric == "precomputed":
-            raise ValueError(f"{name} is sparse, and a distance left out of it would count as 0.")
-        if has(cells, "tocsr") and self.metric != "haversine" and not self.codes:
-            return check_domain(_as_sparse(cells, name), self.metric, name)
-        cells = cells.toarray() if has(cells, "tocsr") else cells
-        if self.codes:
-            return self._encoded(as_labels(cells, name, names), name, names)
-        # A float32 table is kept at its own size, and the formulas widen a block at a time.
-        narrow &= self.metric not in ("haversine", "function") and np.can_cast(cells.dtype, "f4")
-        numbers = as_numbers(cells, name, names, np.float32 if narrow else np.float64)
-        return check_domain(numbers, self.metric, name)
-
-    def _encoded(self, cells: NDArray, name: str, names: Names) -> NDArray:
-        result = np.empty(cells.shape)
-        for j, (column, codes) in enumerate(zip(cells.T.tolist(), self.codes)):
-            result[:, j] = [codes.get(value, -1) for value in column]
-            kinds = {issubclass(kind, str) for kind in set(map(type, codes))}
-            for i in np.flatnonzero(result[:, j] < 0):
-                if isinstance(column[i], str) not in kinds:
-                    refuse(cells, i * cells.shape[1] + j, name, names, TEXT_AND_NUMBERS)
-        return result
+    def _values(self, cells: Cells, dtype: Any) -> Any:
+        if not self.codes:
+            return as_measurable(cells, self.metric, dtype)
+        codes = map(self.codes.get, cells.labels().ravel().tolist(), repeat(-1))
+        return np.fromiter(codes, np.float64).reshape(cells.array.shape)
 
 
-TEXT_AND_NUMBERS = "Text is being compared with numbers, and '2' never equals 2. Convert one side."
+class Items(Table):
+    """What a caller's function measures. ``rows`` numbers them, and ``distance`` looks them up.
 
+    A table, or a flat list of numbers, is read as under any other distance. Anything else
+    is a list of items: words, sets, pictures or series. Queries take the same form.
+    """
 
-def as_items(X: Any, name: str) -> NDArray | None:
-    """Words, sets, pictures or series of unequal length, one to a cell. None for a table."""
-    if has(X, "tocsr"):
-        return None
-    try:
-        cells = as_cells(X, name)
-    except NotANumberError:
-        return np.fromiter(X, object)
-    is_table = cells.ndim == 2 or (cells.ndim < 2 and _all_numbers(cells))
-    return None if is_table or cells.size == 0 else np.atleast_1d(cells)
+    def __init__(self, X: Any, name: str, metric: str, formula: Callable, for_model: bool) -> None:
+        try:
+            cells = Cells(X, name, sparse=True).array
+        except NotANumberError:  # series of unequal length
+            cells = np.fromiter(X, object)
+        self.listed, self.are_arrays = isinstance(X, list | tuple), cells.ndim > 1
+        if cells.ndim == 2 or (cells.ndim < 2 and _all_numbers(cells)):
+            super().__init__(X, name, metric, formula, for_model)
+        else:
+            self.values = self._items(cells, name)
+        self.rows = np.arange(len(self.values))[:, None]
+        self.distance = partial(pair_by_pair, formula, self.values)
 
+    def read(self, X: Any, name: str = "X_test") -> Any:
+        if self.width and not self._are_series(X):
+            return super().read(X, name)
+        return self.as_queries(self._items(X, name))
 
-def _widened(item: Any, name: str) -> Any:
-    """An array of numbers as float64, like a table's row, because unsigned integers wrap round."""
-    is_numbers = isinstance(item, np.ndarray) and item.dtype.kind in "iuf"
-    return as_numbers(item, name).copy() if is_numbers else item
+    def as_queries(self, values: Any) -> Any:
+        return np.fromiter(enumerate(values), object)  # numbered, so that an error can name one
+
+    def _are_series(self, X: Any) -> bool:
+        """Whether queries are series of their own lengths, and not rows of the wrong width."""
+        if not (self.are_arrays and isinstance(X, list | tuple) and X):
+            return False
+        length, *others = set(map(np.size, X))
+        # Listed training series may just happen to be equally long. A length of 1 would broadcast.
+        differs = length != self.width and 1 not in (length, self.width)
+        return bool(others) or (self.listed and differs)
+
+    def _items(self, X: Any, name: str) -> NDArray:
+        entries = X if isinstance(X, list | tuple) else np.atleast_1d(Cells(X, name).array)
+        items = Cells(np.fromiter(entries, object), name).labels()
+        if not len(items):
+            raise ValueError(f"{name} is empty: it needs at least one item.")
+        for i, item in enumerate(map(np.asanyarray, items) if self.are_arrays else items):
+            # Numbers become float64, like a table's, because unsigned integers wrap round.
+            is_numbers = isinstance(item, np.ndarray) and item.dtype.kind in "iuf"
+            items[i] = Cells(item, f"Item {i} of {name}").numbers().copy() if is_numbers else item
+        return items
+
+    def _values(self, cells: Cells, dtype: Any) -> Any:
+        return as_measurable(cells, self.metric) if _all_numbers(cells.array) else cells.labels()
 
 
 def _all_numbers(cells: NDArray) -> bool:
-    if cells.dtype.kind != "O":
-        return True
-    return cells.ndim <= 2 and all(issubclass(t, Number) for t in set(map(type, cells.flat)))
-
-
-def _leaves_out_zeros(dtype: Any) -> bool:
-    return dtype.kind in "biuf" and getattr(dtype, "fill_value", None) == 0
-
-
-def _as_sparse(X: Any, name: str) -> SparseRows:
-    from scipy.sparse import csr_array
-
-    matrix = csr_array(X, copy=True)
-    matrix.sum_duplicates()  # and sort each row's columns
-    matrix.eliminate_zeros()
-    try:
-        matrix.data = as_numbers(matrix.data, name)
-    except NotANumberError:
-        at, problem = first_unusable(matrix.data.astype(float), matrix.data) or (0, "")
-        row = np.searchsorted(matrix.indptr, at, side="right") - 1
-        refuse(matrix, row * matrix.shape[1] + matrix.indices[at], name, None, problem)
-    return SparseRows(matrix)
-
-
-def in_order(cells: NDArray, given: Names, wanted: Names, name: str) -> tuple[NDArray, Names]:
-    """Put named columns in the wanted order. Unnamed ones go by position."""
-    if given is None or wanted is None or given == wanted:
-        return cells, given
-    position = {column: i for i, column in enumerate(given)}
-    if set(given) == set(wanted) and len(position) == len(given) == len(wanted):
-        return cells.T[[position[column] for column in wanted]].T, wanted
-    if all(isinstance(n, Integral) for n in given) or all(isinstance(n, Integral) for n in wanted):
-        return cells, given
-    raise ValueError(f"{name} has the columns {given}, but it needs the columns {wanted}.")
-
-
-def check_domain(rows: Any, metric: str, name: str) -> Any:
-    """Refuse numbers that mean nothing under this distance."""
-    if metric == "cosine":
-        filled = np.diff(rows.matrix.indptr) if isinstance(rows, SparseRows) else rows.any(axis=-1)
-        for row in np.flatnonzero(filled == 0)[:1]:
-            where = f"Row {row} of {name}" if len(rows.shape) > 1 else name
-            raise ValueError(
-                f"{where} is all zeros, so it has no direction and no cosine distance. "
-                "TF-IDF gives such an empty row for a text of unknown words. "
-                "Drop it, or use another distance."
-            )
-    if metric == "haversine":
-        advice = "Haversine distance takes two columns, latitude first, in radians: use np.radians."
-        if rows.shape[-1] != 2:
-            raise ValueError(f"{name} has {rows.shape[-1]} column(s). {advice}")
-        # The margin lets through a pole that was rounded to float32.
-        for position in np.flatnonzero(np.abs(rows) > np.pi * np.array([0.5, 2]) + 1e-6)[:1]:
-            refuse(rows, position, name, None, advice)
-    if metric == "precomputed" and rows.min() < 0:
-        refuse(rows, rows.argmin(), name, None, "Negative values in data cannot be distances.")
-    return rows
+    return cells.dtype != object or all(issubclass(kind, Number) for kind in types_in(cells))
