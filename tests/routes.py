@@ -25,6 +25,7 @@ def force(monkeypatch, route):
     monkeypatch.setattr(neighbors, "is_large", lambda *_: True)
     monkeypatch.setattr(_engine, "search", must_answer)
     monkeypatch.setattr(choose, "MANY", 0)
+    monkeypatch.setattr(_engine, "BRIEF", 10**7)  # so that tests of modest size use threads
     if route != "chosen":
         make = ROUTES[route]
         monkeypatch.setattr(

@@ -134,6 +134,32 @@ print((model.kneighbors(X[:4])[1] == before).all())
     assert finish(start(script))[0] == ["0", "True"]
 
 
+def test_ctrl_c_while_numba_loads_does_not_break_it(expected):
+    interrupted = """
+import signal, sys, time, numpy as np, knnbook
+from _thread import interrupt_main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+class Interrupter:
+    def find_spec(self, name, *_):
+        if name == "numba.np.ufunc":
+            interrupt_main()
+            time.sleep(0.3)
+sys.meta_path.insert(0, Interrupter())
+try:
+    knnbook.nearest_neighbors(np.arange(1000), np.arange(1000))
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    script = interrupted + JOB.format(metrics=METRICS)
+    assert finish(start(script)) == (["interrupted", *expected], "")
+
+
+def test_a_thread_that_outlives_the_main_one(expected):
+    job = JOB.format(metrics=METRICS)
+    script = f"import threading; threading.Timer(0.2, exec, [{job!r}, {{}}]).start()"
+    assert finish(start(script)) == (expected, "")
+
+
 def test_a_progress_bar_shows_on_long_work():
     script = """
 import time, knnbook

@@ -8,6 +8,7 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import joblib
+import numba
 import numpy as np
 import plain
 import pytest
@@ -20,6 +21,7 @@ from sklearn.feature_extraction.image import extract_patches_2d
 
 import knnbook
 from knnbook import KNNClassifier, KNNRegressor, NearestNeighbors, nearest_neighbors
+from knnbook._engine import exact
 from knnbook._engine.choose import Index
 from knnbook._engine.scan import Scan
 from knnbook._engine.team import Team
@@ -43,6 +45,8 @@ KINDS = {
     "ordinary": lambda rng, X: X,
     "ties": lambda rng, X: np.round(X) + 0.5,
     "pixels": lambda rng, X: rng.choice([1.0, 2.0, 128.0, 256.0], X.shape),
+    "small whole": lambda rng, X: np.round(X) + 9,
+    "large whole": lambda rng, X: np.round(X) * rng.choice([301, 4097, 2**25 + 1]) + 1,
     "tenths": lambda rng, X: np.round(X * 2) / 10 + 0.05,
     "duplicates": lambda rng, X: X[rng.integers(7, size=len(X))],
     "offset": lambda rng, X: X + 1.7e9,
@@ -53,6 +57,7 @@ KINDS = {
     "float32": lambda rng, X: (X + rng.choice([0, 1e4])).astype(np.float32),
     "huge": lambda rng, X: X * 1e200,
     "tiny": lambda rng, X: X * rng.choice([1e-22, 1e-200, 1e-315]),
+    "squares underflow": lambda rng, X: X * 3e-162,
     "shell": on_a_shell,
     "few directions": lambda rng, X: X[:, :2] @ rng.normal(size=(X[:, :2].shape[1], X.shape[1])),
 }
@@ -97,6 +102,31 @@ def test_the_globe(route, spread, monkeypatch):
     places[:, 1] = places[:, 1].clip(-6, 6)
     for k in 3, 800:
         assert_identical(places[50:], places[:60], k, knnbook.haversine_distance)
+
+
+@pytest.mark.parametrize("metric", plain.DISTANCES)
+@pytest.mark.parametrize("kind", ["ordinary", "small whole", "tenths", "tiny", "outliers"])
+@pytest.mark.parametrize("width", [100, 1100, 9001])
+def test_rows_that_are_nearly_all_zeros(metric, kind, width, monkeypatch):
+    """Many share no column with a query."""
+    force(monkeypatch, "chosen")
+    rng = np.random.default_rng(width)
+    kept = rng.random((60, width)) < min(0.03, 150 / width)
+    kept[np.arange(60), rng.integers(width - 9, width, size=60)] = True
+    rows = KINDS[kind](rng, rng.normal(size=kept.shape)) * kept
+    assert_identical(rows[5:], rows[:8], 20, plain.DISTANCES[metric], csr_array)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("width", [8, 11, 15])
+def test_boxes_that_tie_but_for_rounding(metric, width, monkeypatch):
+    """A box of identical rows adds up the same gaps as they do, in another order."""
+    force(monkeypatch, "tree")
+    rng = np.random.default_rng(width)
+    for _ in range(10):
+        distinct = rng.permuted(np.tile(rng.random(width), (30, 1)), axis=1)
+        X = distinct[rng.integers(30, size=3000)]
+        assert_identical(X, np.zeros((1, width)), 3, plain.DISTANCES[metric])
 
 
 def test_precomputed_distances(monkeypatch):
@@ -149,6 +179,22 @@ def test_the_data_decides_between_tree_and_scan():
     tree = chosen_for(X * 4.0 ** np.arange(20))
     assert isinstance(tree, Tree)
     assert tree.visit(tree.rows[:20].copy(), 5, Team(1, False))[1] < 0.05
+
+
+def test_a_tree_over_mostly_identical_rows_still_skips_them():
+    X = np.r_[np.ones(100_000), np.linspace(0, 0.5, 3000)][:, None]
+    assert chosen_for(X).visit(X[-20:], 5, Team(1, False))[1] < 0.01
+
+
+def test_long_rows_add_up_in_chunks_as_an_older_numpy_does(monkeypatch):
+    monkeypatch.setattr(exact, "CHUNK", 8192)
+    total = numba.njit(exact.total.py_func)
+    rng, (work, _) = np.random.default_rng(0), exact.scratch(30_000)
+    for n_stored in 30_000, *range(1, 300, 7):
+        columns, row = np.sort(rng.choice(30_000, n_stored, replace=False)), np.zeros(30_000)
+        row[columns] = work[exact.TERMS, :n_stored] = rng.random(n_stored)
+        expected = np.cumsum([row[i : i + 8192].sum() for i in range(0, 30_000, 8192)])[-1]
+        assert total(columns, 30_000, work) == expected
 
 
 def test_copies_past_the_kth_are_not_searched():
@@ -204,6 +250,12 @@ def test_duplicates_take_little_memory(model, ties):
     y = rng.integers(3, size=len(X)) if model is KNNClassifier else rng.normal(size=len(X))
     queries = rng.normal(size=(5000, 8))
     assert peak_memory(lambda: model(ties=ties).fit(X, y).predict(queries)) < 8 * X.nbytes
+
+
+def test_jaccard_distance_keeps_a_dense_table_small():
+    X = (np.random.default_rng(0).random((50_000, 400)) < 0.5).astype(np.float32)
+    model = NearestNeighbors(metric="jaccard")
+    assert peak_memory(lambda: model.fit(X).kneighbors(X[:20])) < 2 * X.nbytes + 100e6
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])

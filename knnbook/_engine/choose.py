@@ -31,8 +31,6 @@ KINDS = {
 def find(rows: Any, queries: Any, k: int, formula: Any, team: Team) -> tuple[NDArray, NDArray]:
     """The neighbors. A fitted model's rows keep their index among their attributes."""
     kept, name = getattr(rows, "__dict__", {}), getattr(formula, "func", formula).__name__
-    if name == "look_up":
-        return _in_blocks(lambda block: _smallest(block, k), queries, k, len(rows), team)
     if "index" not in kept:
         points = _on_sphere(rows) if name == "haversine_distance" else rows
         kept["index"] = Index(points, KINDS[name], getattr(formula, "keywords", {}).get("p"))
@@ -101,7 +99,7 @@ class Index:
         """The tree if trial queries touch few of its rows, and the largest k that it serves."""
         rows, rule = self.rows, self.rule
         members, largest_k = np.arange(len(rows)), len(rows)
-        if rows.shape[1] <= 4 and rule.kind != COSINE:
+        if rule.kind != COSINE and (rows.shape[1] <= 4 or rows.size < 2000):
             return Tree(rows, members, rule, team), largest_k
         if len(rows) < 2000:  # too few leaves to skip many
             return Scan(rows, members, rule), largest_k
@@ -142,15 +140,6 @@ def _in_blocks(
 
     team.map(work, range(0, n_queries, size), bar=True)
     return distances, indices
-
-
-def _smallest(distances: NDArray, k: int) -> tuple[NDArray, NDArray]:
-    """The first k of a stable sort of each row, without sorting the rest."""
-    last = np.partition(distances, k - 1, axis=1)[:, k - 1 : k]
-    queries, rows = np.nonzero(distances <= last)
-    order = np.lexsort([distances[queries, rows], queries])
-    rows = rows[order[np.searchsorted(queries, np.arange(len(distances)))[:, None] + np.arange(k)]]
-    return np.take_along_axis(distances, rows, axis=1), rows
 
 
 def _on_sphere(places: Any) -> NDArray:

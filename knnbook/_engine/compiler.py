@@ -14,6 +14,8 @@ import numba
 import numpy as np
 from llvmlite.binding import get_host_cpu_features
 
+from .team import start, wait_for
+
 # Kernels allocate nothing, so they can do without counting references, which threads fight over.
 OPTIONS: Any = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 CPU = numba.config.CPU_FEATURES or get_host_cpu_features().flatten()
@@ -30,7 +32,8 @@ def compiled(kernel: Callable, arguments: tuple) -> Callable:
         versions = _versions(kernel)
         if (dtype := arguments[0].dtype) not in versions:
             table, *rest = map(numba.typeof, arguments)
-            versions[dtype] = _compile(kernel, (table.copy(readonly=True), *rest))
+            signature = table.copy(readonly=True), *rest
+            versions[dtype] = wait_for(start(lambda: _compile(kernel, signature)))
         return versions[dtype]
 
 
@@ -43,7 +46,8 @@ def _compile(kernel: Any, signature: tuple) -> Callable:
     # Numba numbers the cache files of one name as it meets them, so two processes can mix them
     # up, and it watches only one source file. A name that covers everything avoids both.
     source = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    digest = sha256(repr((source, signature, CPU, numba.__version__)).encode()).hexdigest()
+    versions = numba.__version__, np.__version__
+    digest = sha256(repr((source, signature, CPU, versions)).encode()).hexdigest()
     function = FunctionType(kernel.__code__, kernel.__globals__)
     function.__qualname__ = f"{kernel.__name__}_{digest[:16]}"
 

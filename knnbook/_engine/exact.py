@@ -21,6 +21,7 @@ from .lanes import (
 
 EUCLIDEAN, MANHATTAN, CHEBYSHEV, HAMMING, COSINE, JACCARD, MINKOWSKI = range(7)
 TERMS, UNIT, SUMS, SPLITS, SPARE = range(5)  # the rows of a kernel's scratch space
+CHUNK = 8192 if np.lib.NumpyVersion(np.__version__) < "2.3.0" else 2**50
 
 
 class Rule(NamedTuple):
@@ -68,11 +69,13 @@ def total(columns: NDArray, width: int, work: NDArray) -> float:
     """``np.sum`` of a row with ``work[TERMS]``, none negative, in these columns and 0 elsewhere.
 
     NumPy halves a row down to blocks of 128, and adds each block in eight interleaved sums.
+    Before 2.3, it did so for each chunk of a long row, and added the chunks one after another.
     Adding 0 changes nothing, so the columns that are left out can be skipped.
     """
     terms, eight, i, depth, last_path = work[TERMS], work[SPARE], 0, 0, 0
     while i < len(columns):
-        start, size, path, turn = 0, width, 0, 1 << 50
+        start, path, turn = columns[i] // CHUNK * CHUNK, 0, 1 << 50
+        size, is_new_chunk = min(CHUNK, width - start), i == 0 or columns[i - 1] < start
         while size > 128:
             half, turn = size // 16 * 8, turn >> 1
             if columns[i] < start + half:
@@ -93,10 +96,11 @@ def total(columns: NDArray, width: int, work: NDArray) -> float:
         if width <= 128:
             return block
         # Halves that were split later are joined first.
-        while depth > 1 and work[SPLITS, depth - 1] < path ^ last_path:
+        split = 1 << 51 if is_new_chunk else path ^ last_path
+        while depth > 1 and work[SPLITS, depth - 1] <= split:
             depth -= 1
             work[SUMS, depth - 1] += work[SUMS, depth]
-        work[SUMS, depth], work[SPLITS, depth] = block, path ^ last_path
+        work[SUMS, depth], work[SPLITS, depth] = block, split
         depth, last_path = depth + 1, path
     result = 0.0
     for level in range(depth - 1, -1, -1):

@@ -48,6 +48,13 @@ class Scan:
         self.scale = math.ldexp(1, min(-math.frexp(typical)[1], 1000))
         additions = min(rows.shape[1], SPAN) + rows.shape[1] // SPAN
         self.error = 1.5 * (additions + 16) * ROUNDING  # of a score
+        # None until whole queries make it worth a pass over the rows to find out.
+        self.whole = None if rule.kind in (EUCLIDEAN, MANHATTAN, CHEBYSHEV) else False
+
+    def _is_whole(self, rows: NDArray, team: Team) -> bool:
+        """Whole numbers this small add up in float32 with no rounding."""
+        largest = (2**22 / rows.shape[1]) ** (0.5 if self.rule.norm == EUCLIDEAN else 1) / 2
+        return team.run(all_whole, rows.ravel(), largest)
 
     def blur(self, queries: NDArray) -> NDArray:
         """Roughly, the norm below which float32 cannot tell each query's neighbors apart."""
@@ -57,6 +64,8 @@ class Scan:
     def search(self, queries: NDArray, k: int, team: Team, parts: int = 1) -> Any:
         """With several ``parts``, threads share out the rows."""
         (count, width), n_panels = queries.shape, -(-len(queries) // PANEL)
+        if exact := self.whole is not False and self._is_whole(queries, team):
+            exact = self.whole = self.whole or self._is_whole(self.rows, team)
         height = min(256, max(32, 2**16 // width // 4 * 4))
         starts = np.arange(0, len(self.members), height)
         # In a table that is sorted, every next row might be the nearest yet. So jump about.
@@ -66,7 +75,7 @@ class Scan:
             tile = aligned(height, width), aligned(height), aligned(height, PANEL)
             limits = np.where(np.arange(n_panels * PANEL) < count, np.inf, -np.inf).astype("f4")
             panels = aligned(n_panels, width, PANEL), np.empty(count), limits
-            frame = self.center, self.scale, self.error
+            frame = self.center, self.scale, 0.0 if exact else self.error
             lists = empty_lists(count, k), empty_lists(count, k)
             plan = frame, self.members, starts[part::parts].copy(), tile, panels
             team.run(scan, self.rows, queries, self.rule, plan, lists, scratch(width))
@@ -82,6 +91,16 @@ def aligned(*shape: int) -> NDArray:
     """Zeros that start on a cache line, so that no load straddles two."""
     memory = np.zeros(math.prod(shape) + 16, np.float32)
     return memory[-memory.ctypes.data // 4 % 16 :][: math.prod(shape)].reshape(shape)
+
+
+def all_whole(values: NDArray, largest: float, stop: NDArray) -> bool:
+    for start in range(0, len(values), 1024):  # most tables that fail do so at once
+        some, good = values[start : start + 1024], True
+        for i in range(len(some)):
+            good &= (some[i] == np.floor(some[i])) & (abs(some[i]) <= largest)
+        if not good:
+            return False
+    return True
 
 
 @njit(**OPTIONS, no_cpython_wrapper=True, fastmath={"reassoc", "contract"})
@@ -198,7 +217,7 @@ def next_hits(norm: int, tile: Any, i: int, count: int, begin: int, panel: Any, 
 def scan(rows: Any, queries: Any, rule: Rule, plan: Any, lists: Any, work: Any, stop: Any) -> None:
     frame, members, starts, tile, (panels, sizes, limits) = plan
     (distances, indices), (held_scores, held_rows) = lists
-    (rough, biases, scores), norm, width = tile, rule.norm, rows.shape[1]
+    (rough, biases, scores), norm, width, exact = tile, rule.norm, rows.shape[1], frame[2] == 0
 
     def judge(q: int, row: int) -> None:
         distance = measure(rows[row], queries[q], work[1], width, rule, work[0])
@@ -207,6 +226,10 @@ def scan(rows: Any, queries: Any, rule: Rule, plan: Any, lists: Any, work: Any, 
         limits[q] = min(limits[q], limit)
 
     def consider(q: int, row: int, score: float) -> None:
+        if exact:  # the score is the distance, in other units
+            offer(distances[q], indices[q], score, row)
+            limits[q] = distances[q, 0]
+            return
         # The k best scores wait, unmeasured, because most of them will yet be pushed out.
         last_score, last_row = held_scores[q, 0], held_rows[q, 0]
         if rule.kind not in (HAMMING, MINKOWSKI) and nearer(score, row, last_score, last_row):
@@ -243,6 +266,9 @@ def scan(rows: Any, queries: Any, rule: Rule, plan: Any, lists: Any, work: Any, 
             for begin in range(0, width, SPAN):
                 score_tile(run, first, begin)
     for q in range(len(queries)):
+        for i in range(distances.shape[1] if exact else 0):
+            length = math.sqrt(distances[q, i] + sizes[q]) if norm == EUCLIDEAN else distances[q, i]
+            distances[q, i] = length / frame[1]
         for row in held_rows[q]:
             if row < len(rows) and not stop[0]:
                 judge(q, row)

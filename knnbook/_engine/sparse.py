@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from .best import empty_lists, finish, offer
 from .compiler import helper, inlined
@@ -14,7 +14,6 @@ from .exact import (
     EUCLIDEAN,
     HAMMING,
     JACCARD,
-    MANHATTAN,
     UNIT,
     Rule,
     measure,
@@ -31,43 +30,49 @@ def as_matrix(rows: Any) -> Any:
 
 def arrays(matrix: Any) -> tuple[NDArray, NDArray, NDArray]:
     """Where each row starts, its columns and its values."""
-    starts, columns = (np.require(a, np.intp, ["C", "W"]) for a in (matrix.indptr, matrix.indices))
-    return starts, columns, np.require(matrix.data, np.float64, ["C", "W"])
+    types = (matrix.indptr, np.intp), (matrix.indices, np.int32), (matrix.data, None)
+    starts, columns, values = (np.require(array, dtype, ["C", "W"]) for array, dtype in types)
+    return starts, columns.view(np.uint32), values  # unsigned numbers index faster
 
 
 class Sparse:
     """The table by rows, and again by columns."""
 
     def __init__(self, rows: Any, rule: Rule) -> None:
+        if isinstance(rows, np.ndarray):  # under Jaccard distance, which needs only marks
+            blocks = np.array_split(np.asarray(rows), min(len(rows), 1 + rows.size // 2**20))
+            rows = vstack([csr_array(block != 0) for block in blocks])
         matrix = as_matrix(rows)
         self.rule, self.by_row = rule, arrays(matrix)
         scored, self.sizes = self.prepare(matrix)
-        self.by_column, self.whole = arrays(scored.tocsc()), is_whole(matrix, self.sizes)
+        self.by_column = arrays(scored.tocsc())
+        self.whole = rule.kind == rule.norm and is_whole(matrix, self.sizes)
 
     def prepare(self, matrix: Any) -> tuple[Any, NDArray]:
         """The values that are scored, and each row's score against a row of zeros."""
         starts, columns, values = arrays(matrix)
         lengths, (kind, norm, *_) = np.diff(starts), self.rule
+        if norm == HAMMING:
+            return matrix, lengths.astype(np.float64)
         if kind == COSINE:  # no row is empty
             values = values / np.repeat(np.maximum.reduceat(np.abs(values), starts[:-1]), lengths)
             values /= np.repeat(np.sqrt(np.add.reduceat(values**2, starts[:-1])), lengths)
-        terms = values**2 if norm == EUCLIDEAN else np.abs(values) if norm == MANHATTAN else None
+        terms = values**2 if norm == EUCLIDEAN else np.abs(values)
         sizes = np.bincount(np.repeat(np.arange(len(lengths)), lengths), terms, len(lengths))
         sizes = np.where(sizes < 1e300, sizes, np.nan)  # no bound, so always measured
         return csr_array((values, columns, starts), matrix.shape), sizes
 
     def search(self, queries: Any, k: int, team: Team) -> Any:
         (scored, sizes), (n_queries, width) = self.prepare(queries), queries.shape
-        kind, norm, *_ = self.rule
         # Counts and small whole numbers add up with no rounding, so the score settles them.
-        settled = norm == HAMMING or (kind == norm and self.whole and is_whole(queries, sizes))
+        settled = self.rule.norm == HAMMING or (self.whole and is_whole(queries, sizes))
         longest = int(np.diff(self.by_row[0]).max() + np.diff(queries.indptr).max())
         found = *empty_lists(n_queries, k), *empty_lists(n_queries, k)  # by distance, by score
-        table = self.by_row, self.by_column, width, bool(settled)
+        table = self.by_row, self.by_column[:2], self.sizes, width, bool(settled)
         tally = np.zeros(len(self.sizes)), np.zeros(len(self.sizes), bool)
         work = *scratch(longest), np.empty((3, longest)), *tally
         asked = *arrays(queries), scored.data, sizes
-        team.run(scan_sparse, self.sizes, table, asked, self.rule, found, work)
+        team.run(scan_sparse, self.by_column[2], table, asked, self.rule, found, work)
         return finish(*found[:2])
 
 
@@ -86,7 +91,7 @@ def saving(kind: int, norm: int, a: float, b: float) -> float:
 @helper
 def measure_row(table: Any, row: int, asked: Any, values: Any, rule: Rule, work: Any) -> float:
     """Line a row and a query up on the columns that either one uses, and measure them."""
-    ((starts, columns, data), _, width, _), (space, union, pair, _, _) = table, work
+    ((starts, columns, data), _, _, width, _), (space, union, pair, _, _) = table, work
     i, j, count = starts[row], 0, 0
     while i < starts[row + 1] or j < len(asked):
         mine = columns[i] if i < starts[row + 1] else width
@@ -99,9 +104,9 @@ def measure_row(table: Any, row: int, asked: Any, values: Any, rule: Rule, work:
 
 
 def scan_sparse(
-    sizes: NDArray, table: Any, queries: Any, rule: Rule, found: Any, work: Any, stop: NDArray
+    held: NDArray, table: Any, queries: Any, rule: Rule, found: Any, work: Any, stop: NDArray
 ) -> None:
-    _, (column_starts, holders, held), width, settled = table
+    _, (column_starts, holders), sizes, width, settled = table
     starts, columns, data, scored, query_sizes = queries
     space, union, pair, scores, met = work
     kind, norm, shrink = rule.kind, rule.norm, 1 if settled else 1 - (len(union) + 16) * 2.0**-50

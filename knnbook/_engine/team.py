@@ -1,4 +1,4 @@
-"""The threads of one search. The caller's own thread only waits, so Ctrl-C always gets through."""
+"""The threads of one search."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Future, wait
@@ -10,7 +10,7 @@ import numpy as np
 from ..neighbors import with_progress_bar
 
 
-def _start(work: Callable[[], Any]) -> Future:
+def start(work: Callable[[], Any]) -> Future:
     """A daemon thread, because nothing can stop Numba in the middle of compiling."""
     future: Future = Future()
 
@@ -23,6 +23,12 @@ def _start(work: Callable[[], Any]) -> Future:
 
     Thread(target=run, name="knnbook", daemon=True).start()
     return future
+
+
+def wait_for(future: Future) -> Any:
+    while not wait([future], timeout=0.1).done:  # Windows cannot interrupt a longer wait
+        pass
+    return future.result()
 
 
 class Team:
@@ -39,11 +45,10 @@ class Team:
         return min(self.n_jobs, cores) if self.n_jobs > 0 else max(1, cores + 1 + self.n_jobs)
 
     def lead(self, work: Callable[[], Any]) -> Any:
-        future = _start(work)
+        """Wait for work in another thread, so that Ctrl-C gets through at once."""
+        future = start(work)
         try:
-            while not wait([future], timeout=0.1).done:  # Windows cannot interrupt a longer wait
-                pass
-            return future.result()
+            return wait_for(future)
         finally:
             self.stop[0] = True
             wait([future], timeout=0.3)
@@ -59,7 +64,7 @@ class Team:
                 if progress is not None:
                     progress.update()
 
-        others = [_start(take_tasks) for _ in range(min(self.size, len(tasks)) - 1)]
+        others = [start(take_tasks) for _ in range(min(self.size, len(tasks)) - 1)]
         take_tasks()
         for other in others:
             other.result()

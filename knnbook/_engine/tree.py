@@ -81,10 +81,10 @@ def choose_cut(rows: NDArray, run: NDArray, summary: NDArray) -> tuple[int, floa
     if high[widest] > low[widest]:
         mean = sums[widest] / ((len(run) - 1) // step + 1)
         return widest, mean if low[widest] <= mean < high[widest] else low[widest]
-    for i in run:  # the sample was all one row
+    for i in run:  # the sample was all one row, so cut right beside that
         for j in range(len(first)):
             if rows[i, j] != first[j]:
-                return j, min(rows[i, j], first[j])
+                return j, low[j] if rows[i, j] > low[j] else np.nextafter(low[j], -math.inf)
     return IDENTICAL, 0.0
 
 
@@ -197,6 +197,8 @@ def descend(rows: Any, asked: Any, rule: Rule, tree: Any, found: Any, work: Any,
                 stack[waiting] = child + (gap <= 0)
                 bounds[waiting] = add_gap_to(norm, 0.0, abs(gap))
                 node, waiting = child + (gap > 0), waiting + 1
+            if limit < math.inf and box_score(norm, boxes[node], query) > limit:
+                continue
             start, count = nodes[node, START], nodes[node, END] - nodes[node, START]
             # Of identical rows, only the first k can be neighbors.
             alike = nodes[node, COLUMN] == IDENTICAL and kind != COSINE
