@@ -73,11 +73,13 @@ def cross_validate_k(
     precomputed = get_tags(estimator).input_tags.pairwise
     if precomputed or not isinstance(estimator, Pipeline):
         clone(estimator).fit(X, y)  # so that an error describes X, and not one of its folds
+    if precomputed:
+        X = np.asarray(X)
 
     scores = []
     for train, test in check_cv(cv, y, classifier=classifier).split(X, y, groups):
         # Each column of precomputed distances stands for a row, so only the training ones count.
-        rows = np.asarray(X)[:, train] if precomputed else X
+        rows = X[:, train] if precomputed else X
         model = clone(estimator).fit(_safe_indexing(rows, train), _safe_indexing(y, train))
         ks = [check_k(k, _steps(model)[-1].n_samples_fit_, "Each of ks") for k in ks]
         X_test, y_test = _safe_indexing(rows, test), _safe_indexing(y, test)

@@ -29,8 +29,11 @@ class SharedTies:
         starts = np.flatnonzero(np.r_[True, (keys[:, 1:] != keys[:, :-1]).any(axis=0)])
         counts, kept = np.diff(starts, append=len(rows)), order[starts]
         if len(kept) < len(rows):
-            means = (np.add.reduceat(targets[order], starts).T / counts).T
-            rows, targets = subset(rows, kept), means if average else targets[kept]
+            rows = subset(rows, kept)
+            if average:
+                targets = (np.add.reduceat(targets[order], starts).T / counts).T
+            else:
+                targets = targets[kept]
         self.rows, self.targets, self.counts = rows, targets, counts
         # An order for tied rows, by target and count, that row order cannot change.
         self.ranks = np.argsort(np.lexsort([counts, *np.atleast_2d(targets.T)]))

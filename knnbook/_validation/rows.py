@@ -39,8 +39,8 @@ class SparseRows:
         return SparseRows, (self.matrix,)  # without the engine's index
 
 
-def subset(rows: Any, which: NDArray | slice) -> Any:
-    """Some of the rows, sparse if they are."""
+def subset(rows: Any, which: NDArray) -> Any:
+    """A copy of some rows, sparse if they are."""
     if isinstance(rows, SparseRows):
         return SparseRows(rows.matrix[which])
     return rows[which].view(OwnRows)
